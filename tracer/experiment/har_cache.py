@@ -9,6 +9,7 @@ from zipfile import ZipFile
 
 import numpy as np
 from platformdirs import user_cache_path
+from xxhash import xxh3_128
 
 from tracer.engine.arrays import Array
 from tracer.errors import InputError
@@ -26,7 +27,7 @@ def cache_folder() -> Path:
 def checksum(path: Path) -> str:
     check_size(path)
     with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+        return hashlib.file_digest(file, xxh3_128).hexdigest()
 
 
 def fingerprint(path: Path) -> str:
@@ -36,7 +37,7 @@ def fingerprint(path: Path) -> str:
         if not isinstance(found, dict):
             return checksum(Path(str(found)))
         sums = [checksum(Path(str(found[stem]))) if stem in found else "" for stem in READERS]
-    return hashlib.sha256(",".join(sums).encode()).hexdigest()
+    return xxh3_128(",".join(sums).encode()).hexdigest()
 
 
 def entry_for(key: str) -> Path:
@@ -61,15 +62,15 @@ def cached_arrays(path: Path) -> dict[str, Array]:
         return arrays
     arrays = read_arrays(path)
     if fingerprint(path) == key:  # else the files changed while they were being read
-        with suppress(InputError, OSError):  # a full or read-only cache costs only time
-            store(arrays, entry_for(key))
+        store(arrays, key)
     return arrays
 
 
-def store(arrays: dict[str, Array], entry: Path) -> None:
+def store(arrays: dict[str, Array], key: str) -> None:
     content = io.BytesIO()
     np.savez(content, **arrays)  # type: ignore[arg-type]
-    write_atomically(entry, content.getvalue())
-    entries = sorted(entry.parent.glob("har-*.npz"), key=lambda each: each.stat().st_mtime)
-    for old in entries[:-MOST_ENTRIES]:
-        old.unlink()
+    with suppress(InputError, OSError):  # a full or read-only cache costs only time
+        write_atomically(entry_for(key), content.getvalue())
+        entries = sorted(cache_folder().glob("har-*.npz"), key=lambda each: each.stat().st_mtime)
+        for old in entries[:-MOST_ENTRIES]:
+            old.unlink()

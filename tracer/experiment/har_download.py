@@ -1,10 +1,12 @@
 """The official archive, downloaded once into the user's cache."""
 
+import hashlib
 from pathlib import Path
 
 from tracer.engine.arrays import Array
 from tracer.errors import InputError
-from tracer.experiment.har_cache import cache_folder, cached_arrays, checksum, stored_arrays
+from tracer.experiment.har_cache import cache_folder, store, stored_arrays
+from tracer.experiment.har_files import read_arrays
 
 URL = (
     "https://archive.ics.uci.edu/static/public/240/human+activity+recognition+using+smartphones.zip"
@@ -38,7 +40,8 @@ class ProgressBar:
 
 def is_downloaded() -> bool:
     try:
-        return checksum(cache_folder() / NAME) == SHA256
+        with (cache_folder() / NAME).open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest() == SHA256
     except OSError:
         return False
 
@@ -48,7 +51,9 @@ def official_arrays() -> dict[str, Array]:
         return arrays
     if not is_downloaded():  # pooch would check too, but is slow to import
         download(cache_folder() / NAME)
-    return cached_arrays(cache_folder() / NAME)
+    arrays = read_arrays(cache_folder() / NAME)
+    store(arrays, SHA256)
+    return arrays
 
 
 def download(path: Path) -> None:
