@@ -1,5 +1,6 @@
 """The `tracer` command: finds the subcommand, and turns bad input into one clear line."""
 
+import atexit
 import gc
 import io
 import sys
@@ -79,4 +80,5 @@ def main() -> None:
             stream.reconfigure(errors="replace")
     # Tables and records are many small objects with no cycles: looking for garbage can be rarer.
     gc.set_threshold(50_000)
+    atexit.register(gc.freeze)  # nor is there any use in looking for it on the way out
     cli(prog_name="tracer")
