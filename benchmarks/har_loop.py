@@ -10,32 +10,31 @@ import timeit
 
 import numpy as np
 
-from tracer.engine.memory import Batch
-from tracer.engine.threads import at_most, threads_allowed
+from tracer.engine.threads import one_thread, threads_allowed
 from tracer.engine.training import Training
 from tracer.experiment.load import load
 
 experiment = load("har", data=sys.argv[1], batch_size=sys.argv[2], epochs=sys.argv[3])
 engine, recipe = experiment.vector_engine(), experiment.recipe
 start = time.perf_counter()
-for _ in Training(engine, recipe):
-    pass
+with engine.with_partner(recipe.batch_size):
+    for _ in Training(engine, recipe):
+        pass
 seconds = time.perf_counter() - start
 
-batch = Batch(engine.layers, recipe.batch_size, engine.precision)
+network = engine.whole()
+batch = network.batch(recipe.batch_size)
 
 
 def products():
-    for depth, (x, w, deltas) in enumerate(zip(batch.inputs, engine.weights, batch.deltas)):
-        np.matmul(x, w.T, out=batch.sums[depth])
-        np.matmul(deltas.T, x, out=engine.changes[depth])
+    for depth, w in enumerate(network.weights):
+        batch.find_sums[depth]()
+        batch.add_products[depth](0.9, 0.01)
         if depth:
-            np.matmul(deltas, w[:, : engine.layers[depth].fan_in], out=batch.deltas[depth - 1])
+            np.matmul(batch.deltas[depth], w[:, :-1], out=batch.deltas[depth - 1])
 
 
-paces = []
-for count in range(1, threads_allowed() + 1):
-    with at_most(count):
-        paces.append(min(timeit.repeat(products, number=5, repeat=10)) / 5)
-floor = min(paces) * recipe.epochs * len(experiment.train) / recipe.batch_size
+with one_thread():
+    pace = min(timeit.repeat(products, number=5, repeat=20)) / 5
+floor = pace * recipe.epochs * len(experiment.train) / recipe.batch_size / min(2, threads_allowed())
 print(json.dumps({"seconds": seconds, "floor": floor}))

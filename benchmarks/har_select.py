@@ -16,7 +16,7 @@ from msgspec.structs import replace
 from timing import COURSE_FILES
 
 from tracer.engine.records import Dataset
-from tracer.engine.threads import at_most
+from tracer.engine.threads import one_thread
 from tracer.engine.training import Training
 from tracer.engine.vector import VectorEngine
 from tracer.experiment import har_files
@@ -98,7 +98,7 @@ def search(best):
 
 
 if __name__ == "__main__":
-    with at_most(1):
+    with one_thread():
         if "--variants" in sys.argv:
             for output in "softmax", "sigmoid":
                 for loss in "cross-entropy", "mse":

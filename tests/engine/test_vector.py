@@ -1,50 +1,21 @@
 import weakref
-from contextlib import nullcontext
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example as also
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tracer.engine import blas, threads
+from tests.engine.vectors import ENDINGS, HIDDEN, assert_engines_agree, close, example, parameters
+from tracer.engine import blas
 from tracer.engine.activations import ACTIVATIONS
 from tracer.engine.network import Layer, Network
 from tracer.engine.recipe import Recipe, Rule
 from tracer.engine.records import Dataset
 from tracer.engine.scalar import ScalarEngine
 from tracer.engine.seeded import MANY, array_permutation, permutation, stream
-from tracer.engine.threads import ThreadChoice
 from tracer.engine.training import Training
 from tracer.engine.vector import VectorEngine
-from tracer.experiment.start import seeded_layers
-
-HIDDEN = ("sigmoid", "tanh", "relu", "linear")
-ENDINGS = [(name, "mse") for name in ACTIVATIONS]
-ENDINGS += [("sigmoid", "cross-entropy"), ("softmax", "cross-entropy")]
-
-
-def example(sizes, activations, loss="mse", rows=11, seed=0, bound=0.5):
-    random = np.random.default_rng(seed)
-    layers = seeded_layers(sizes, [ACTIVATIONS[name] for name in activations], seed, bound)
-    targets = random.dirichlet(np.ones(sizes[-1]), rows)
-    return Network.of(layers, loss), Dataset(random.uniform(-1, 1, (rows, sizes[0])), targets)
-
-
-def parameters(engine):
-    return np.concatenate([layer.parameters for layer in engine.network.layers])
-
-
-def close(numbers):
-    return pytest.approx(np.array(numbers), abs=1e-10, rel=0)
-
-
-def assert_engines_agree(network, data, recipe):
-    scalar, vector = ScalarEngine(network, data), VectorEngine(network, data)
-    losses = [[step.running_loss for step in Training(each, recipe)] for each in (scalar, vector)]
-    assert np.array(losses[1]) == close(losses[0])
-    assert parameters(vector) == close(parameters(scalar))
-    assert vector.evaluate(data).loss == close(scalar.evaluate(data).loss)
-    assert np.array(vector.evaluate(data).predictions) == close(scalar.evaluate(data).predictions)
 
 
 @pytest.mark.parametrize("batch_size", [1, 4, 11, 64])
@@ -57,7 +28,7 @@ def test_agrees_with_the_scalar_engine(hidden, output, loss, batch_size):
 
 @given(
     hidden=st.lists(st.tuples(st.integers(1, 7), st.sampled_from(HIDDEN)), max_size=4),
-    input_count=st.sampled_from([1, 2, 9, 255, 300]),  # the longest rows are filled out with zeros
+    input_count=st.sampled_from([1, 2, 9, 300]),
     ending=st.sampled_from(ENDINGS),
     batch_size=st.integers(1, 12),
     decay=st.sampled_from([0, 0.1]),
@@ -89,35 +60,33 @@ def test_agrees_whether_or_not_blas_makes_the_update(calls_blas, sizes, batch_si
     assert_engines_agree(network, data, Recipe(Rule(0.1, 0.6, 0.01), 2, batch_size))
 
 
-@pytest.mark.parametrize("precision", ["float32", "float64"])
-@pytest.mark.parametrize(
-    ("rows", "inner", "columns"),
-    [
-        (200, 100, 100),
-        (201, 100, 100),
-        (202, 100, 100),
-        (3, 1001, 1000),
-        (515, 90, 90),
-        (1027, 3, 2700),
-    ],
+@settings(max_examples=150)
+@given(
+    sizes=st.tuples(*[st.sampled_from([1, 2, 15, 16, 17, 33, 100])] * 3),
+    orders=st.tuples(*[st.sampled_from("CF")] * 2),
+    small_work=st.sampled_from([16, 600, 9000, 100**3]),
+    precision=st.sampled_from(["float32", "float64"]),
 )
-def test_products_in_parts_are_numpys(rows, inner, columns, precision):
-    """On either side of the size below which OpenBLAS crashes, and with unequal parts."""
-    random, team = np.random.default_rng(0), blas.Team()
-    team.count = threads.threads_allowed()
-    for order in "CF":
-        a = random.normal(size=(rows, inner)).astype(precision)
-        b = random.normal(size=(inner, columns)).astype(precision, order=order)
-        c = np.full((rows, columns), np.nan, precision)
-        with threads.at_most(1):
-            blas.multiplier(c.T, b.T, a.T, team)()
-            blas.product_adder(c, a, b, team)(0.5, 2.0)
-        np.testing.assert_allclose(c, 2.5 * (a @ b), atol=2e4 * np.finfo(precision).eps)
+@also(sizes=(1, 17, 1), orders="CC", small_work=16, precision="float32")  # by row and by column
+def test_products_in_pieces_are_numpys(sizes, orders, small_work, precision, monkeypatch):
+    for name, value in {"MANY": 0, "LEAST_PIECE": 1, "SMALL_WORK": small_work}.items():
+        monkeypatch.setattr(blas, name, value)
+    monkeypatch.setattr(blas, "has_avx512", lambda: True)
+    (rows, inner, columns), random = sizes, np.random.default_rng(0)
+    a = random.normal(size=(rows, inner)).astype(precision, order=orders[0])
+    b = random.normal(size=(inner, columns)).astype(precision, order=orders[1])
+    room = np.full((rows, columns + 2), np.nan, precision, order="F")
+    c = room[:, 1:-1]
+    blas.multiplier(c, a, b)()
+    blas.product_adder(c.T, b.T, a.T)(0.5, 2.0)
+    np.testing.assert_allclose(c, 2.5 * (a @ b), atol=2e3 * np.finfo(precision).eps)
+    assert np.isnan(room[:, [0, -1]]).all()
 
 
-def test_float32_follows_float64_at_the_size_of_har():
+@pytest.mark.parametrize("halved", [False, True])
+def test_float32_follows_float64_at_the_size_of_har(halved):
     network, data = example((561, 200, 100, 6), ("tanh", "tanh", "softmax"), rows=150, bound=0)
-    engines = [VectorEngine(network, data, precision) for precision in ("float32", "float64")]
+    engines = [VectorEngine(network, data, "float32", halved), VectorEngine(network, data)]
     start = parameters(engines[1])
     for engine in engines:
         list(Training(engine, Recipe(Rule(0.1, 0.9, 0.01), 2, 64)))
@@ -125,8 +94,10 @@ def test_float32_follows_float64_at_the_size_of_har():
     assert np.abs(single - double).max() < 1e-6 < 1e-3 < np.abs(double - start).max()
 
 
-def test_a_copy_trains_on_alone_and_to_the_same_bits():
-    engine, rule = VectorEngine(*example((3, 4, 2), ("tanh", "softmax"))), Rule(0.3, 0.9)
+@pytest.mark.parametrize("halved", [False, True])
+def test_a_copy_trains_on_alone_and_to_the_same_bits(halved):
+    engine = VectorEngine(*example((3, 4, 2), ("tanh", "softmax")), halved=halved)
+    rule = Rule(0.3, 0.9)
     engine.learn([0, 1], rule)
     before, summary, twin = parameters(engine), engine.summary(), engine.copy()
     twin.learn([2, 3], rule)
@@ -135,9 +106,10 @@ def test_a_copy_trains_on_alone_and_to_the_same_bits():
     assert (parameters(engine) == parameters(twin)).all()
 
 
-def test_the_summary_describes_the_scalar_engines_numbers():
-    network, data = example((300, 4, 2), ("relu", "sigmoid"))
-    scalar, vector = ScalarEngine(network, data), VectorEngine(network, data)
+@pytest.mark.parametrize("halved", [False, True])
+def test_the_summary_describes_the_scalar_engines_numbers(halved):
+    network, data = example((300, 5, 4, 2), ("relu", "tanh", "sigmoid"))
+    scalar, vector = ScalarEngine(network, data), VectorEngine(network, data, halved=halved)
     for engine in scalar, vector:
         engine.learn([5, 1, 2], Rule(0.3))
     for depth, summary in enumerate(vector.summary().layers):
@@ -158,56 +130,7 @@ def test_a_dead_neurons_changes_reach_zero_instead_of_lingering_as_denormals():
     engine = VectorEngine(network, Dataset([[1.0]], [[-1.0]]), "float32")
     for _ in range(1200):
         engine.learn([0], Rule(0.5, 0.9))
-    assert parameters(engine)[0] < 0 and not engine.all_changes.any()
-
-
-@pytest.mark.parametrize("sizes", [(561, 200, 100, 6), (700, 500, 90, 3)])
-def test_results_do_not_depend_on_when_threads_are_used(sizes, monkeypatch):
-    network, data = example(sizes, ("tanh", "relu", "softmax"), rows=200, bound=0)
-    allowed, results = threads.threads_allowed(), []
-    monkeypatch.setattr(threads, "FIRST_WAIT", 0)
-    monkeypatch.setattr(threads, "answer_time", lambda count: 0)
-    for spell in 0, float("inf"):  # change after every batch, or never
-        monkeypatch.setattr(threads, "SPELL_SECONDS", spell)
-        engine = VectorEngine(network, data, "float32")
-        list(Training(engine, Recipe(Rule(0.1, 0.9), 3, 64)))
-        results.append(parameters(engine))
-    assert (results[0] == results[1]).all()
-    assert threads.threads_allowed() == allowed
-
-
-class Machine:
-    """A pretended one, whose job takes `costs[threads]` seconds."""
-
-    def __init__(self, monkeypatch, parts=8):
-        self.now, self.choice = 0.0, ThreadChoice()
-        self.choice.most = parts
-        monkeypatch.setattr(threads, "perf_counter", lambda: self.now)
-        monkeypatch.setattr(threads, "threads_allowed", lambda: max(self.costs))
-        monkeypatch.setattr(threads, "answer_time", lambda count: self.costs[count] / 4)
-        monkeypatch.setattr(threads, "at_most", lambda count: nullcontext())
-
-    def pace(self, costs, jobs=20_000):
-        self.costs, start = costs, self.now
-        for _ in range(jobs):
-            self.choice.run(self.job)
-        return (self.now - start) / jobs
-
-    def job(self):
-        self.now += self.costs[self.choice.count]
-
-
-def test_the_thread_count_follows_the_load(monkeypatch):
-    machine = Machine(monkeypatch)
-    idle, busy = {1: 3e-4, 2: 2e-4, 4: 1.5e-4, 8: 2e-4}, {1: 3e-4, 2: 2e-2, 4: 4e-2, 8: 8e-2}
-    assert machine.pace(idle) < 1.05 * idle[4]
-    assert machine.pace(busy) < 1.1 * busy[1]
-    assert machine.pace(idle) < 1.25 * idle[4]
-
-
-def test_there_are_no_more_threads_than_parts(monkeypatch):
-    machine = Machine(monkeypatch, parts=1)
-    assert machine.pace({1: 3e-4, 2: 1e-4}) == pytest.approx(3e-4)
+    assert parameters(engine)[0] < 0 and not engine.whole().all_changes.any()
 
 
 @pytest.mark.parametrize("count", [MANY - 1, MANY, 7352])
@@ -222,9 +145,10 @@ def test_tied_draws_keep_their_file_order():
     assert list(array_permutation(1000, draws.__next__)) == [*range(1, 1000, 2), *range(0, 1000, 2)]
 
 
-def test_a_dropped_engine_frees_its_arrays_at_once():
-    engine = VectorEngine(*example((300, 40, 2), ("tanh", "sigmoid")))
+@pytest.mark.parametrize("halved", [False, True])
+def test_a_dropped_engine_frees_its_arrays_at_once(halved):
+    engine = VectorEngine(*example((300, 40, 2), ("tanh", "sigmoid")), halved=halved)
     engine.learn([0, 1], Rule(0.1))
-    inputs = weakref.ref(engine.inputs)
+    inputs = weakref.ref(engine.samples.inputs)
     del engine
     assert inputs() is None

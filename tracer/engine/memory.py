@@ -1,65 +1,74 @@
-"""Where the vector engine keeps its numbers. Nothing here changes a result, only the speed.
-
-Processors fetch memory in lines of 64 bytes, so arrays and their long rows start on a line.
-"""
+"""Where the vector engine keeps its numbers. Nothing here changes a result, only the speed."""
 
 import math
+import mmap
 from collections.abc import Callable, Sequence
-from typing import Literal
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
 from tracer.engine.arrays import Array
-from tracer.engine.network import Layer
+from tracer.engine.records import Dataset
 
-LINE_BYTES = 64
-LINE_NUMBERS = 16
+LINE_BYTES = 64  # processors fetch memory a line at a time, so each array starts on one
 
-
-def zeros(shape: Sequence[int], precision: str, order: Literal["C", "F"] = "C") -> Array:
-    size = math.prod(shape) * np.dtype(precision).itemsize
-    memory = np.zeros(size + LINE_BYTES, np.uint8)
-    start = -memory.ctypes.data % LINE_BYTES
-    return memory[start : start + size].view(precision).reshape(shape, order=order)
+Shape: TypeAlias = tuple[int, ...]
+Order: TypeAlias = Literal["C", "F"]  # stored by row, or by column
 
 
-def width(layer: Layer) -> int:
-    """Of a row of its inputs or weights: the inputs, the bias's place, then any filling of 0."""
-    used = layer.fan_in + 1
-    return used if used < 256 else math.ceil(used / LINE_NUMBERS) * LINE_NUMBERS
+class Memory(NamedTuple):
+    precision: str
+    is_shared: bool = False  # with a partner process
 
+    def zeros(self, shape: Shape, order: Order = "C") -> Array:
+        size = math.prod(shape) * np.dtype(self.precision).itemsize
+        if self.is_shared:
+            room = np.frombuffer(mmap.mmap(-1, size + LINE_BYTES), np.uint8)
+        else:
+            room = np.zeros(size + LINE_BYTES, np.uint8)
+        start = -room.ctypes.data % LINE_BYTES
+        return room[start : start + size].view(self.precision).reshape(shape, order=order)
 
-def input_rows(layer: Layer, count: int, precision: str, order: Literal["C", "F"] = "C") -> Array:
-    """Room for a layer's inputs, with the bias's constant 1 in place."""
-    rows = zeros((count, width(layer)), precision, order)
-    rows[:, layer.fan_in] = 1
-    return rows
+    def input_rows(self, shape: Shape, order: Order = "C") -> Array:
+        """Room for a layer's inputs, with the bias's constant 1 in the last column."""
+        rows = self.zeros(shape, order)
+        rows[:, -1] = 1
+        return rows
 
-
-def per_parameter(layers: Sequence[Layer], precision: str) -> tuple[Array, list[Array]]:
-    """A number for each weight and bias: as one long array, and the same as a matrix per layer."""
-    ends = np.cumsum([layer.size * width(layer) for layer in layers])
-    whole = zeros([ends[-1]], precision)
-    parts = np.split(whole, ends)
-    return whole, [part.reshape(layer.size, -1) for layer, part in zip(layers, parts)]
+    def matrices(self, shapes: Sequence[Shape]) -> tuple[Array, list[Array]]:
+        """One long array, and the same numbers as a matrix of each shape."""
+        ends = np.cumsum([math.prod(shape) for shape in shapes])
+        whole = self.zeros((ends[-1],))
+        return whole, [part.reshape(shape) for shape, part in zip(shapes, np.split(whole, ends))]
 
 
 class Batch:
     """Room for the numbers of `size` samples, a row each, written over by batch after batch."""
 
-    def __init__(self, layers: Sequence[Layer], size: int, precision: str) -> None:
-        # Stored by column ("F"), a layer's outputs lie unbroken within the next one's inputs.
-        later = [input_rows(layer, size, precision, "F") for layer in layers[1:]]
-        last_shape = size, layers[-1].size
+    def __init__(self, weights: Sequence[Array], size: int, memory: Memory) -> None:
+        # Stored by column, a layer's outputs lie unbroken within the next one's inputs.
+        later = [memory.input_rows((size, w.shape[1]), "F") for w in weights[1:]]
+        last_shape = size, len(weights[-1])
         self.size = size
-        self.inputs = [input_rows(layers[0], size, precision), *later]  # x
-        self.outputs = [x[:, : layer.size] for layer, x in zip(layers, later)]  # y
-        self.outputs.append(zeros(last_shape, precision, "F"))
+        self.inputs = [memory.input_rows((size, weights[0].shape[1])), *later]  # x
+        self.outputs = [*(x[:, :-1] for x in later), memory.zeros(last_shape, "F")]  # y
         # Only the last layer's sums are needed again, so the others' outputs replace them.
-        self.sums = [*self.outputs[:-1], zeros(last_shape, precision, "F")]  # v
-        self.deltas = [zeros(y.shape, precision, "F") for y in self.outputs]  # δ
-        self.targets = zeros(last_shape, precision, "F")  # t
-        self.find_sums: list[Callable[[], object]] = []  # these three are made in blas.py
-        self.add_changes: list[Callable[[], object]] = []
+        self.sums = [*self.outputs[:-1], memory.zeros(last_shape, "F")]  # v
+        self.deltas = [memory.zeros(y.shape, "F") for y in self.outputs]  # δ
+        self.targets = memory.zeros(last_shape, "F")  # t
+        self.find_sums: list[Callable[[], object]] = []  # these two are made in blas.py
         self.add_products: list[Callable[[float, float], None]] = []  # of δ and x, to each Δw
-        self.loss = 0.0  # E, summed
+
+
+class Samples:
+    """The training data, laid out so that a batch's rows are quick to fetch."""
+
+    def __init__(self, data: Dataset, memory: Memory) -> None:
+        self.inputs = memory.input_rows((len(data), len(data.inputs[0]) + 1))
+        self.inputs[:, :-1] = data.inputs
+        self.targets = np.asarray(data.targets, memory.precision)
+
+    def put(self, rows: Array, batch: Batch) -> Batch:
+        self.inputs.take(rows, axis=0, out=batch.inputs[0], mode="wrap")  # "wrap" saves a copy
+        batch.targets[:] = self.targets.take(rows, axis=0)
+        return batch

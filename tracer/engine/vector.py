@@ -1,22 +1,21 @@
-"""The scalar engine's mathematics for a whole batch at once, in NumPy.
-
-Inputs x, sums v, outputs y and deltas δ have a row per sample; weights have a row per neuron.
-`np.matmul(a, b, out=c)` is c = a @ b, written into room that memory.py has set aside.
-"""
+"""The engine for large jobs: it feeds batches to the mathematics in array_network.py."""
 
 import copy
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
+from functools import cache
 
 import numpy as np
 
+from tracer.engine.array_network import ArrayNetwork
 from tracer.engine.arrays import Array
-from tracer.engine.blas import Team, adder, multiplier, product_adder
-from tracer.engine.memory import Batch, input_rows, per_parameter
+from tracer.engine.memory import Batch, Memory, Samples
 from tracer.engine.network import Layer, Network
 from tracer.engine.recipe import Rule
 from tracer.engine.records import BatchSummary, Dataset, Evaluation
 from tracer.engine.summaries import layer_summary
-from tracer.engine.threads import ThreadChoice, at_most
+from tracer.engine.teamwork import Team
+from tracer.engine.threads import one_thread
 
 EVALUATION_ROWS = 512  # at a time
 THREADED_WORK = 9_000  # samples x weights; BLAS keeps anything smaller on one thread
@@ -26,133 +25,117 @@ TINY, SWEEP_BATCHES = 1e-30, 128
 
 
 class VectorEngine:
-    def __init__(self, network: Network, data: Dataset, precision: str = "float64") -> None:
-        self.start, self.layers, self.loss = network, network.layers, network.loss
-        self.data, self.precision = data, precision
-        self.inputs = input_rows(self.layers[0], len(data), precision)
-        self.inputs[:, : self.layers[0].fan_in] = data.inputs
-        self.targets = np.asarray(data.targets, precision)
+    def __init__(
+        self, network: Network, data: Dataset, precision: str = "float64", halved: bool = False
+    ) -> None:
+        self.start, self.data, self.precision, self.is_halved = network, data, precision, halved
+        self.samples = Samples(data, Memory(precision))
         self.updates = 0
         self._make_room()
-        for layer, weights in zip(self.layers, self.weights):
-            weights[:, : layer.fan_in + 1] = np.reshape(layer.parameters, (layer.size, -1))
+        for layer, w in zip(network.layers, self._whole.weights):
+            w[:] = np.reshape(layer.parameters, w.shape)
 
     def _make_room(self) -> None:
-        self.all_weights, self.weights = per_parameter(self.layers, self.precision)  # w
-        self.all_changes, self.changes = per_parameter(self.layers, self.precision)  # Δw
-        self.latest: Batch | None = None
-        self.batches: dict[int, tuple[Batch, ThreadChoice]] = {}  # by size
+        shapes = [(layer.size, layer.fan_in + 1) for layer in self.start.layers]
+        activations = [layer.activation for layer in self.start.layers]
+        self._whole = ArrayNetwork(shapes, activations, self.start.loss, Memory(self.precision))
+        self.team: Team | None = None  # once it has learnt in halves, they hold the weights
+        self.latest_size, self.latest_loss = 0, 0.0
 
-    def _forward_batch(self, size: int, team: Team) -> Batch:
-        batch = Batch(self.layers, size, self.precision)
-        for w, x, v in zip(self.weights, batch.inputs, batch.sums):
-            batch.find_sums.append(multiplier(v, x, w.T, team))
-        return batch
+    def _team(self) -> Team:
+        self.team = self.team or Team(self._whole, self.samples)
+        return self.team
 
-    def _training_batch(self, size: int, team: Team) -> Batch:
-        batch = self._forward_batch(size, team)
-        for w, changes, x, deltas in zip(self.weights, self.changes, batch.inputs, batch.deltas):
-            batch.add_products.append(product_adder(changes, deltas.T, x, team))
-            batch.add_changes.append(adder(w, changes, team))
-        return batch
+    def _parts(self) -> list[ArrayNetwork]:
+        return [half.arrays for half in self.team.halves] if self.team else [self._whole]
+
+    def whole(self) -> ArrayNetwork:
+        for half in self.team.halves if self.team else ():
+            half.copy_into(self._whole)
+        return self._whole
+
+    def with_partner(self, batch_size: int) -> AbstractContextManager[None]:
+        """For a long run: meanwhile, a second process may train one half."""
+        return self._team().with_partner(batch_size) if self.is_halved else nullcontext()
 
     @np.errstate(all="ignore")  # the training loop reports a run that diverges
     def learn(self, rows: Sequence[int], rule: Rule) -> float:
-        size = len(rows)
-        if size not in self.batches:
-            threads = ThreadChoice()
-            self.batches[size] = self._training_batch(size, threads), threads
-        self.latest, threads = self.batches[size]
-        if size * self.all_weights.size < THREADED_WORK:
-            self._step(self.latest, np.asarray(rows), rule)
+        if self.is_halved:
+            loss = self._team().learn(np.asarray(rows), rule)
+        elif len(rows) * self._whole.all_weights.size < THREADED_WORK:
+            loss = self._learn_whole(np.asarray(rows), rule)
         else:
-            threads.run(self._step, self.latest, np.asarray(rows), rule)
-        return self.latest.loss
+            with one_thread():
+                loss = self._learn_whole(np.asarray(rows), rule)
 
-    def _step(self, batch: Batch, rows: Array, rule: Rule) -> None:
-        self.inputs.take(rows, axis=0, out=batch.inputs[0], mode="wrap")  # "wrap" saves a copy
-        batch.targets[:] = self.targets.take(rows, axis=0)
-        self._forward(batch)
-        self._backward(batch)
-        self._update(batch, rule)
-
-    def _forward(self, batch: Batch) -> None:
-        """v = Σ w·x and y = φ(v). Each layer's y is stored within the next one's x."""
-        for layer, find_sums, v, y in zip(self.layers, batch.find_sums, batch.sums, batch.outputs):
-            find_sums()  # v = x @ w.T
-            layer.activation.array_values(v, y)
-
-    def _backward(self, batch: Batch) -> None:
-        """The output's δ = −∂E/∂v, then each hidden δ = φ′(v) · Σ δ_next · w_next."""
-        y, deltas = batch.outputs, batch.deltas
-        errors = batch.targets - y[-1]
-        batch.loss = self.loss.array_value(batch.targets, batch.sums[-1], errors)
-        deltas[-1][:] = self.loss.array_deltas(y[-1], errors)
-        for depth in reversed(range(len(self.layers) - 1)):
-            next_weights = self.weights[depth + 1][:, : y[depth].shape[1]]  # without the biases
-            np.matmul(deltas[depth + 1], next_weights, out=deltas[depth])
-            deltas[depth] *= self.layers[depth].activation.slope(y[depth])
-
-    def _update(self, batch: Batch, rule: Rule) -> None:
-        """Δw = α·Δw + η·δ·x − η·λ·w, with δ·x averaged over the batch; then w = w + Δw."""
-        for add_product in batch.add_products:  # changes = α·changes + η/size · deltas.T @ x
-            add_product(rule.momentum, rule.learning_rate / batch.size)
-        if rule.weight_decay:
-            for layer, changes, w in zip(self.layers, self.changes, self.weights):
-                decay = rule.learning_rate * rule.weight_decay * w
-                decay[:, layer.fan_in] = 0  # biases do not decay
-                changes -= decay
-        for add_changes in batch.add_changes:  # weights = weights + changes
-            add_changes()
-
+        self.latest_size, self.latest_loss = len(rows), loss
         self.updates += 1
         if self.updates % SWEEP_BATCHES == 0:
-            for numbers in self.all_changes, self.all_weights:
-                numbers[np.abs(numbers) < TINY] = 0
+            for part in self._parts():
+                for numbers in part.all_changes, part.all_weights:
+                    numbers[np.abs(numbers) < TINY] = 0
+        return loss
+
+    def _learn_whole(self, rows: Array, rule: Rule) -> float:
+        batch = self.samples.put(rows, self._whole.batch(len(rows)))
+        for _ in self._whole.learn(batch, rule):
+            pass
+        return self._whole.summed_loss(batch)
 
     @np.errstate(all="ignore")
-    def forward(self, inputs: Array) -> tuple[list[Array], Array]:
-        """The inputs followed by each layer's outputs, and the last layer's sums."""
-        batch = self._forward_batch(len(inputs), Team())
-        batch.inputs[0][:, : self.layers[0].fan_in] = inputs
-        with at_most(1):
-            self._forward(batch)
-        return [inputs, *batch.outputs], batch.sums[-1]
+    def forward(self, inputs: Array) -> list[Array]:
+        """Each layer's outputs."""
+        whole = self.whole()
+        return present(whole, whole.new_batch(len(inputs)), inputs).outputs
 
     @np.errstate(all="ignore")
     def evaluate(self, data: Dataset) -> Evaluation:
-        total_loss, predictions = 0.0, []
+        whole, total_loss, predictions = self.whole(), 0.0, []
+        room_for = cache(whole.new_batch)
         for start in range(0, len(data), EVALUATION_ROWS):
             rows = slice(start, start + EVALUATION_ROWS)
-            targets = np.asarray(data.targets[rows], self.precision, order="F")
-            signals, sums = self.forward(np.asarray(data.inputs[rows]))
-            total_loss += self.loss.array_value(targets, sums, targets - signals[-1])
-            predictions.append(signals[-1])
+            inputs = np.asarray(data.inputs[rows])
+            batch = present(whole, room_for(len(inputs)), inputs)
+            batch.targets[:] = data.targets[rows]
+            total_loss += whole.summed_loss(batch)
+            predictions.append(batch.outputs[-1].copy())
         return Evaluation(total_loss / len(data), np.concatenate(predictions))
 
     @property
     def network(self) -> Network:
         layers = [
-            Layer(old.activation, old.fan_in, tuple(w[:, : old.fan_in + 1].ravel().tolist()))
-            for old, w in zip(self.layers, self.weights)
+            Layer(old.activation, old.fan_in, tuple(w.ravel().tolist()))
+            for old, w in zip(self.start.layers, self.whole().weights)
         ]
-        return Network(tuple(layers), self.loss)
+        return Network(tuple(layers), self.start.loss)
 
     def summary(self) -> BatchSummary:
         """Of the latest batch."""
-        batch, layers = self.latest, []
-        assert batch, "this engine, or this copy, has learnt from a batch"
-        for depth, layer in enumerate(self.layers):
-            moved = [each[depth][:, : layer.fan_in + 1] for each in (self.changes, self.weights)]
-            signals = batch.outputs[depth], batch.deltas[depth]
-            layers.append(layer_summary(layer.activation, *signals, *moved))
-        return BatchSummary(batch.size, batch.loss / batch.size, tuple(layers))
+        assert self.latest_size, "this engine, or this copy, has learnt from a batch"
+        whole = self.whole()
+        batch = whole.batch(self.latest_size)
+        for half in self.team.halves if self.team else ():
+            half.copy_signals_into(batch)
+        numbers = whole.activations, batch.outputs, batch.deltas, whole.changes, whole.weights
+        layers = tuple(map(layer_summary, *numbers))
+        return BatchSummary(batch.size, self.latest_loss / batch.size, layers)
 
     def is_finite(self) -> bool:
-        return bool(np.isfinite(self.all_weights).all())
+        return all(np.isfinite(part.all_weights).all() for part in self._parts())
 
     def copy(self) -> "VectorEngine":
-        twin = copy.copy(self)
+        twin, whole = copy.copy(self), self.whole()
         twin._make_room()
-        twin.all_weights[:], twin.all_changes[:] = self.all_weights, self.all_changes
+        twin._whole.all_weights[:], twin._whole.all_changes[:] = (
+            whole.all_weights,
+            whole.all_changes,
+        )
         return twin
+
+
+@one_thread()
+def present(network: ArrayNetwork, batch: Batch, inputs: Array) -> Batch:
+    batch.inputs[0][:, :-1] = inputs
+    for _ in network.forward(batch):
+        pass
+    return batch

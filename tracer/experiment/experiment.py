@@ -60,6 +60,8 @@ class Experiment(Struct, frozen=True, kw_only=True):
         return ScalarEngine(self.network, self.train)
 
     def vector_engine(self) -> "VectorEngine":
+        from tracer.engine.halves import worth_halving
         from tracer.engine.vector import VectorEngine
 
-        return VectorEngine(self.network, self.train, self.spec.precision)
+        halved = worth_halving(self.network, min(self.recipe.batch_size, len(self.train)))
+        return VectorEngine(self.network, self.train, self.spec.precision, halved)

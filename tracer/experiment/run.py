@@ -1,19 +1,19 @@
 """One run of an experiment, and what it has reached so far."""
 
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Generator
+from contextlib import AbstractContextManager, closing, nullcontext, suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
 from msgspec import Struct
 
 from tracer.engine.network import Network
+from tracer.engine.scalar import ScalarEngine
 from tracer.engine.training import Outcome, Progress, Training
 from tracer.experiment.experiment import Experiment
 from tracer.experiment.results import Assessment
 
 if TYPE_CHECKING:
-    from tracer.engine.scalar import ScalarEngine
     from tracer.engine.vector import VectorEngine
 
 
@@ -43,23 +43,30 @@ class Run:
         self.epochs: list[Epoch] = []
         self._training = Training(self.engine, experiment.recipe)
 
-    def batches(self) -> Iterator[Progress]:
-        for progress in self._training:
-            if progress.ends_epoch:
-                self.epochs.append(Epoch(progress.epoch, progress.running_loss))
-                if self.curves:
-                    self._evaluate(self.epochs[-1])
-            yield progress
+    def batches(self) -> Generator[Progress, None, None]:
+        with self._all_hands():
+            for progress in self._training:
+                if progress.ends_epoch:
+                    self.epochs.append(Epoch(progress.epoch, progress.running_loss))
+                    if self.curves:
+                        self._evaluate(self.epochs[-1])
+                yield progress
         if self.epochs and not self.curves and self.outcome.ending != "diverged":
             self._evaluate(self.epochs[-1])
 
     def finish(self, watch: Callable[[Progress], object] | None = None) -> Self:
         """Ctrl-C ends it too, with what was reached and the outcome "interrupted"."""
-        with suppress(KeyboardInterrupt):
-            for progress in self.batches():
+        with suppress(KeyboardInterrupt), closing(self.batches()) as batches:
+            for progress in batches:
                 if watch:
                     watch(progress)
         return self
+
+    def _all_hands(self) -> AbstractContextManager[None]:
+        recipe = self.experiment.recipe
+        if isinstance(self.engine, ScalarEngine) or not recipe.epochs:
+            return nullcontext()
+        return self.engine.with_partner(min(recipe.batch_size, len(self.engine.data)))
 
     def _evaluate(self, epoch: Epoch) -> None:
         epoch.loss = self.engine.evaluate(self.experiment.train).loss

@@ -25,9 +25,9 @@ class Scaling(Struct, frozen=True):
         scaled /= np.array(self.divisors, rows.dtype)
         if self.mixing is None:
             return scaled
-        from tracer.engine.threads import at_most
+        from tracer.engine.threads import one_thread
 
-        with at_most(1):
+        with one_thread():
             mixed: Array = scaled @ np.array(self.mixing, rows.dtype)
         return mixed
 
@@ -58,9 +58,9 @@ def whitening(standard: Array, floor: float) -> Matrix:
     """Along each principal axis, divide by the deviation; then turn back to the features (ZCA)."""
     import numpy as np
 
-    from tracer.engine.threads import at_most
+    from tracer.engine.threads import one_thread
 
-    with at_most(1):  # more threads gain little here, and stall on a busy machine
+    with one_thread():  # more threads gain little here, and stall on a busy machine
         covariance = (standard.T @ standard).astype(float) / len(standard)
         variances, axes = np.linalg.eigh(covariance)
         mixing: Matrix = (axes / np.sqrt(variances + floor) @ axes.T).tolist()

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from multiprocessing.queues import Queue
 from threading import Thread
 
-from tracer.engine.threads import at_most
+from tracer.engine.threads import one_thread
 from tracer.errors import InputError
 from tracer.experiment.sweep_plan import Plan
 from tracer.experiment.sweep_trials import Job, Trial, run_group
@@ -89,5 +89,5 @@ def end_with_parent() -> None:
 
 
 def work(jobs: Sequence[Job]) -> dict[Job, Trial]:
-    with at_most(1):  # the other cores have runs of their own
+    with one_thread():  # the other cores have runs of their own
         return run_group(_plan, jobs, lambda epoch: None)

@@ -108,7 +108,7 @@ def predict(case: Case, points: Array) -> Array:
     inputs = np.asarray(experiment.scaling.apply(points) if experiment.scaling else points)
     engine = VectorEngine(case.network, experiment.train)
     pieces = np.split(inputs, len(inputs) // GRID_POINTS)  # a wide network needs much room a point
-    outputs = np.vstack([engine.forward(piece)[0][-1] for piece in pieces])
+    outputs = np.vstack([engine.forward(piece)[-1] for piece in pieces])
     scaling = experiment.target_scaling
     return np.array(scaling.undo(plain(outputs))) if scaling else outputs
 

@@ -31,7 +31,7 @@ class Survey:
     @np.errstate(all="ignore")
     def signals(self, inputs: Array) -> list[Array]:
         """Each layer's outputs."""
-        return list(self.engine.forward(inputs.astype(self.engine.precision))[0][1:])
+        return self.engine.forward(inputs)
 
     def outputs(self, inputs: Array) -> Array:
         return self.signals(inputs)[-1]
