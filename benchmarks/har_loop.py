@@ -22,7 +22,7 @@ with engine.with_partner(recipe.batch_size):
         pass
 seconds = time.perf_counter() - start
 
-network = engine.whole()
+network = engine.joined()
 batch = network.batch(recipe.batch_size)
 
 

@@ -91,14 +91,21 @@ def test_a_run_has_a_partner_only_while_it_trains(partners):
     assert run.outcome.ending == "interrupted" and run.assessment.count == 2947
 
 
-def test_there_is_no_fork_beside_another_thread(monkeypatch):
-    monkeypatch.setattr(partner, "threads_allowed", lambda: 2)
-    done = threading.Event()
-    threading.Thread(target=done.wait).start()
-    try:
-        assert not partner.may_have_partner()
-    finally:
-        done.set()
+@pytest.mark.parametrize(
+    ("cores", "threads", "forks"), [(2, 1, True), (16, 1, True), (1, 1, False), (2, 2, False)]
+)
+def test_a_fork_takes_a_second_core_and_no_second_thread(monkeypatch, cores, threads, forks):
+    monkeypatch.setattr(partner, "threads_allowed", lambda: cores)
+    monkeypatch.setattr(threading, "active_count", lambda: threads)
+    assert partner.may_have_partner() == forks
+
+
+def test_signals_leave_the_partner_alone(partners):
+    engine = halved_engine()
+    with engine.with_partner(64):
+        for number in signal.SIGINT, signal.SIGTERM:
+            partners().pop().send_signal(number)
+        assert history(engine) == history(halved_engine())
 
 
 @pytest.fixture

@@ -1,10 +1,12 @@
 import weakref
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 from hypothesis import example as also
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from threadpoolctl import threadpool_limits
 
 from tests.engine.vectors import ENDINGS, HIDDEN, assert_engines_agree, close, example, parameters
 from tracer.engine import blas
@@ -14,6 +16,7 @@ from tracer.engine.recipe import Recipe, Rule
 from tracer.engine.records import Dataset
 from tracer.engine.scalar import ScalarEngine
 from tracer.engine.seeded import MANY, array_permutation, permutation, stream
+from tracer.engine.threads import one_thread, threads_allowed
 from tracer.engine.training import Training
 from tracer.engine.vector import VectorEngine
 
@@ -125,12 +128,41 @@ def test_the_summary_describes_the_scalar_engines_numbers(halved):
             )
 
 
-def test_a_dead_neurons_changes_reach_zero_instead_of_lingering_as_denormals():
-    network = Network.of([Layer.of(ACTIVATIONS["relu"], [[1.0]], [0.0])])
-    engine = VectorEngine(network, Dataset([[1.0]], [[-1.0]]), "float32")
+@pytest.mark.parametrize("halved", [False, True])
+def test_a_dead_neurons_changes_reach_zero_instead_of_lingering_as_denormals(halved):
+    relu = ACTIVATIONS["relu"]
+    layers = Layer.of(relu, [[1.0], [1.0]], [0.0, 0.0]), Layer.of(relu, [[1.0, 1.0]], [0.0])
+    engine = VectorEngine(Network.of(layers), Dataset([[1.0]], [[-1.0]]), "float32", halved)
     for _ in range(1200):
         engine.learn([0], Rule(0.5, 0.9))
-    assert parameters(engine)[0] < 0 and not engine.whole().all_changes.any()
+    assert parameters(engine)[0] < 0 and not engine.joined().all_changes.any()
+
+
+@pytest.mark.parametrize("halved", [False, True])
+def test_an_overflowing_weight_is_noticed(halved):
+    engine = VectorEngine(*example((3, 4, 2), ("linear", "linear")), "float32", halved)
+    assert engine.is_finite()
+    for _ in range(3):
+        engine.learn([0, 1], Rule(1e30))
+    assert not engine.is_finite()
+
+
+def test_runs_in_several_threads_give_the_same_bits_and_leave_blas_as_it_was():
+    job = example((561, 200, 100, 6), ("tanh", "relu", "softmax"), rows=200, bound=0)
+
+    def train(_=None):
+        engine = VectorEngine(*job, "float32", halved=True)
+        list(Training(engine, Recipe(Rule(0.1, 0.9), 5, 64)))
+        with one_thread():
+            assert threads_allowed() == 1
+        return parameters(engine).tolist()
+
+    allowed, alone = threads_allowed(), train()
+    with ThreadPoolExecutor(2) as pool:
+        assert all(each == alone for each in pool.map(train, range(4)))
+        assert threads_allowed() == allowed
+        with threadpool_limits(1):  # the user's own limit
+            assert threads_allowed() == 1
 
 
 @pytest.mark.parametrize("count", [MANY - 1, MANY, 7352])

@@ -13,7 +13,7 @@ from tracer.experiment.scaling import WHITENING_FLOOR, fit_scaling
 @pytest.mark.parametrize("output", ["softmax", "sigmoid"])
 def test_each_variant_learns_the_real_data_within_a_few_epochs(har_folder, output, loss):
     run = Run(load("har", data=har_folder, output=output, loss=loss, epochs=12)).finish()
-    assert run.engine.whole().all_weights.dtype == np.float32
+    assert run.engine.joined().all_weights.dtype == np.float32
     assert run.assessment.accuracy > 0.9
 
 

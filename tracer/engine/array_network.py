@@ -3,8 +3,9 @@
 Inputs x, sums v, outputs y and deltas δ have a row per sample. Weights w have a row per neuron,
 with the bias last. `np.matmul(a, b, out=c)` is c = a @ b, written into room set aside before.
 
-The passes pause, with `yield`, at each sum over a layer's neurons. Where this is only half of a
-network (halves.py), the other half's share is added then. Otherwise they simply go on.
+The passes are generators: they run when looped over, and pause once a layer, at its sums. Where
+this is only half of a network, the caller adds the other half's share to the yielded array, in
+place (halves.py counts on the order of the pauses). A whole network just goes on.
 """
 
 from collections.abc import Iterator, Sequence
@@ -60,7 +61,8 @@ class ArrayNetwork:
         deltas[-1][:] = self.loss.array_deltas(y[-1], batch.targets - y[-1])
         for depth in reversed(range(len(y) - 1)):
             next_weights = self.weights[depth + 1][:, :-1]  # without the biases
-            yield np.matmul(deltas[depth + 1], next_weights, out=deltas[depth])
+            np.matmul(deltas[depth + 1], next_weights, out=deltas[depth])
+            yield deltas[depth]
             deltas[depth] *= self.activations[depth].slope(y[depth])
 
     def update(self, batch: Batch, rule: Rule) -> None:

@@ -60,8 +60,8 @@ class Half:
         divided = depths[:-1:2]
         pauses = [(depth, depth - 1 in divided) for depth in depths]
         pauses += [(depth, depth + 1 in divided) for depth in reversed(depths[:-1])]
-        self.is_share = [is_share for _, is_share in pauses]
-        self.share_widths = [shapes[depth][0] for depth, is_share in pauses if is_share]
+        self.is_partial = [is_partial for _, is_partial in pauses]
+        self.share_widths = [shapes[depth][0] for depth, is_partial in pauses if is_partial]
 
     def batch(self, size: int) -> Batch:
         if self.side == 0 and size not in self.arrays.batches:
@@ -72,7 +72,7 @@ class Half:
     def learn(self, rows: Array, rule: Rule) -> Iterator[Array]:
         """Pauses at each of its shares, for the caller to add the other half's."""
         batch = self.samples.put(rows, self.batch(len(rows)))
-        return compress(self.arrays.learn(batch, rule), self.is_share)
+        return compress(self.arrays.learn(batch, rule), self.is_partial)
 
     def summed_loss(self, size: int) -> float:
         """Either half has all of the outputs."""

@@ -1,4 +1,4 @@
-"""Where the vector engine keeps its numbers. Nothing here changes a result, only the speed."""
+"""Where the vector engine keeps its numbers: in arrays that are set aside once, and reused."""
 
 import math
 import mmap

@@ -63,9 +63,10 @@ def partner(job: Callable[[Line], object]) -> Iterator[Line]:
     ours, theirs = Line(from_them, to_them), Line(from_us, to_us)
     with ExitStack() as afterwards:
         afterwards.callback(ours.close)
-        # Ctrl-C and other signals are for this process alone: the partner keeps them blocked.
-        blocked = signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
+        blocked = signal.pthread_sigmask(signal.SIG_BLOCK, [])
         try:
+            # Ctrl-C and other signals are for this process alone: the partner keeps them blocked.
+            signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
             with warnings.catch_warnings(action="ignore"):  # about libraries' idle threads
                 process_id = os.fork()
             if process_id == 0:

@@ -5,18 +5,25 @@ another program takes a core. Their number also changes how sums round.
 """
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import cache
+from threading import RLock
 from typing import Any
 
 from threadpoolctl import ThreadpoolController
 
+TURNS = RLock()  # the limit is the whole process's, so one Python thread must not lift another's
+
 
 @cache
-def libraries() -> list[Any]:
+def blas_controller() -> Any:
     import numpy  # noqa: F401  (it brings the library to be found)
 
-    return list(ThreadpoolController().select(user_api="blas").lib_controllers)
+    return ThreadpoolController().select(user_api="blas")
+
+
+def libraries() -> list[Any]:
+    return list(blas_controller().lib_controllers)
 
 
 def threads_allowed() -> int:
@@ -26,11 +33,6 @@ def threads_allowed() -> int:
 
 @contextmanager
 def one_thread() -> Iterator[None]:
-    several = [(each, count) for each in libraries() if (count := each.get_num_threads()) > 1]
-    try:
-        for library, _ in several:
-            library.set_num_threads(1)
+    # Setting a limit again would wake the threads that a fork has ended.
+    with TURNS, blas_controller().limit(limits=1) if threads_allowed() > 1 else nullcontext():
         yield
-    finally:
-        for library, count in several:
-            library.set_num_threads(count)

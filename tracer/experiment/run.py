@@ -44,7 +44,7 @@ class Run:
         self._training = Training(self.engine, experiment.recipe)
 
     def batches(self) -> Generator[Progress, None, None]:
-        with self._all_hands():
+        with self._with_partner():
             for progress in self._training:
                 if progress.ends_epoch:
                     self.epochs.append(Epoch(progress.epoch, progress.running_loss))
@@ -62,7 +62,7 @@ class Run:
                     watch(progress)
         return self
 
-    def _all_hands(self) -> AbstractContextManager[None]:
+    def _with_partner(self) -> AbstractContextManager[None]:
         recipe = self.experiment.recipe
         if isinstance(self.engine, ScalarEngine) or not recipe.epochs:
             return nullcontext()
