@@ -5,7 +5,8 @@
 Whole process: from the unpacked text files to the test accuracy, with our cache warm and empty.
 Training loop: timed inside each process, without loading, compiling or testing; at batches 32
 and 256, for 30 epochs.
-Floor: one batch's eight matrix products alone, in NumPy, on whichever thread count is quicker.
+Floor: one batch's eight matrix products alone, at their best on one core, as if two shared them.
+One core: the whole process with no partner, which is also how a notebook trains.
 Under load: the whole process again, while another program keeps one core busy.
 Ten times the rows: the training files repeated, for 8 epochs, on an empty cache.
 
@@ -59,55 +60,54 @@ def train(data, *options, cold=False):
     return run(TRACER, "train", "har", "--data", data, *options)
 
 
-def train_without_avx512(data):
-    return run("env", "OPENBLAS_CORETYPE=Haswell", TRACER, "train", "har", "--data", data)
+def train_with(setting, data):
+    return run("env", setting, TRACER, "train", "har", "--data", data)
 
 
-def medians(jobs, rounds):
-    results = defaultdict(list)
+def in_turns(jobs, rounds):
+    """For each job and figure, its value in every round."""
+    results = defaultdict(lambda: defaultdict(list))
     for _ in range(rounds):
         for name, job in jobs.items():
-            results[name].append(job())
-    return {
-        name: {key: median(each[key] for each in runs) for key in runs[0]}
-        for name, runs in results.items()
-    }
+            for key, value in job().items():
+                results[name][key].append(value)
+    return results
 
 
 def compare(what, ours, peers, key, target):
+    seconds = median(ours[key])
     if not peers:
-        return report(what, f"{ours:.2f} s")
-    best = min(peers, key=lambda name: peers[name][key])
-    ratio = peers[best][key] / ours
-    return report(what, f"{ours:.2f} s, {ratio:.2f}x {best}", f"{target:g}x", ratio >= target)
+        return report(what, f"{seconds:.2f} s")
+    best = min(peers, key=lambda name: median(peers[name][key]))
+    ratio = median(peers[best][key]) / seconds
+    worst = min(theirs / own for theirs, own in zip(peers[best][key], ours[key]))
+    figure = f"{seconds:.2f} s, {ratio:.2f}x {best} (worst round {worst:.2f}x)"
+    return report(what, figure, f"{target:g}x", ratio >= target)
 
 
 def speed(folder, python, batch, rounds):
     jobs = {"loop": lambda: run(sys.executable, HERE / "har_loop.py", folder, batch, EPOCHS[batch])}
     if batch == 64:
         jobs |= {"cold": lambda: train(folder, cold=True), "warm": lambda: train(folder)}
-        jobs["avx2"] = lambda: train_without_avx512(folder)
+        jobs["avx2"] = lambda: train_with("OPENBLAS_CORETYPE=Haswell", folder)
+        jobs["alone"] = lambda: train_with("OPENBLAS_NUM_THREADS=1", folder)
     for module, name in PEERS.items() if python else ():
         command = python, HERE / "peers" / f"har_{module}.py", folder, batch, EPOCHS[batch]
         jobs[name] = lambda command=command: run(*command)
-    results = medians(jobs, rounds)
+    results = in_turns(jobs, rounds)
     peers = {name: results[name] for name in PEERS.values() if name in results}
     for name, peer in peers.items():
-        figure = f"{peer['seconds']:.2f} s, {peer['whole']:.2f} s, {peer['accuracy']:.1%}"
+        middles = [median(peer[key]) for key in ("seconds", "whole", "accuracy")]
+        figure = "{:.2f} s, {:.2f} s, {:.1%}".format(*middles)
         report(f"{name}, batch {batch}, {EPOCHS[batch]} epochs: loop, whole, accuracy", figure)
-    loop, floor = results["loop"]["seconds"], results["loop"]["floor"]
-    compare(f"HAR training loop, batch {batch}", loop, peers, "seconds", 1)
+    loop, floor = median(results["loop"]["seconds"]), median(results["loop"]["floor"])
+    compare(f"HAR training loop, batch {batch}", results["loop"], peers, "seconds", 1)
     report("  its distance from the matrix products", f"{loop / floor:.2f}x their {floor:.2f} s")
     if batch == 64:
-        compare("HAR whole process, cache warm", results["warm"]["whole"], peers, "whole", 2)
-        compare("HAR whole process, first run", results["cold"]["whole"], peers, "whole", 1.4)
-        compare(
-            "HAR whole process, ours alone held to AVX2",
-            results["avx2"]["whole"],
-            peers,
-            "whole",
-            2,
-        )
+        compare("HAR whole process, cache warm", results["warm"], peers, "whole", 2)
+        compare("HAR whole process, first run", results["cold"], peers, "whole", 1.4)
+        compare("HAR whole process, ours alone held to AVX2", results["avx2"], peers, "whole", 2)
+        compare("HAR whole process, ours alone on one core", results["alone"], peers, "whole", 2)
 
 
 def under_load(folder):
