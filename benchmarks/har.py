@@ -91,6 +91,8 @@ def speed(folder, python, batch, rounds):
         jobs |= {"cold": lambda: train(folder, cold=True), "warm": lambda: train(folder)}
         jobs["avx2"] = lambda: train_with("OPENBLAS_CORETYPE=Haswell", folder)
         jobs["alone"] = lambda: train_with("OPENBLAS_NUM_THREADS=1", folder)
+        script = "import sys, tracer; tracer.train('har', data=sys.argv[1])"
+        jobs["python"] = lambda: run(sys.executable, "-c", script, folder)
     for module, name in PEERS.items() if python else ():
         command = python, HERE / "peers" / f"har_{module}.py", folder, batch, EPOCHS[batch]
         jobs[name] = lambda command=command: run(*command)
@@ -108,6 +110,8 @@ def speed(folder, python, batch, rounds):
         compare("HAR whole process, first run", results["cold"], peers, "whole", 1.4)
         compare("HAR whole process, ours alone held to AVX2", results["avx2"], peers, "whole", 2)
         compare("HAR whole process, ours alone on one core", results["alone"], peers, "whole", 2)
+        seconds = median(results["python"]["whole"])
+        report("HAR from a Python script, with learning curves", f"{seconds:.2f} s")
 
 
 def under_load(folder):
@@ -119,22 +123,27 @@ def under_load(folder):
     report("HAR whole process, another program on one core", f"{seconds:.2f} s")
 
 
-def growth(archive, folder):
+def first_runs(folder, rounds):
+    """The median time and memory of 8 epochs on an empty cache."""
+    runs = [train(folder, "--epochs", 8, cold=True) for _ in range(rounds)]
+    return [median(each[key] for each in runs) for key in ("whole", "megabytes")]
+
+
+def growth(archive, folder, rounds):
     first = train(archive, cold=True)
     report("HAR first run from the zip", f"{first['whole']:.2f} s")
     best = run(TRACER, "train", "har-best", "--data", archive)
     report("har-best whole process, cache warm", f"{best['whole']:.2f} s")
     peak = max(each["megabytes"] for each in (first, best, train(folder, cold=True)))
     report("HAR peak memory", f"{peak:.0f} MB", "under 400 MB", peak < 400)
-    small = train(folder, "--epochs", 8, cold=True)
+    small = first_runs(folder, rounds)
     for path in folder / "train" / "X_train.txt", folder / "train" / "y_train.txt":
         with path.open("rb") as once, path.with_suffix(".ten").open("wb") as tenfold:
             for _ in range(10):
                 once.seek(0)
                 shutil.copyfileobj(once, tenfold)
         path.with_suffix(".ten").replace(path)
-    large = train(folder, "--epochs", 8, cold=True)
-    ratios = [large[key] / small[key] for key in ("whole", "megabytes")]
+    ratios = [large / base for large, base in zip(first_runs(folder, rounds), small)]
     figure = "{:.1f}x the time, {:.1f}x the memory".format(*ratios)
     report("HAR at ten times the training rows", figure, "at most 10x", max(ratios) <= 10)
 
@@ -164,7 +173,7 @@ def main():
         for batch in EPOCHS:
             speed(folder, options.peers, batch, options.rounds)
         under_load(folder)
-        return growth(archive, folder)
+        return growth(archive, folder, options.rounds)
 
 
 if __name__ == "__main__":
