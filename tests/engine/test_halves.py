@@ -4,14 +4,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.engine.vectors import ENDINGS, HIDDEN, assert_engines_agree, example
+from tests.engine.networks import HIDDEN, PAIRINGS
+from tests.engine.vectors import assert_engines_agree, example
 from tracer.engine.halves import worth_halving
 from tracer.engine.pacing import Pacing
 from tracer.engine.recipe import Recipe, Rule
 
 
 @pytest.mark.parametrize("hidden", [(5,), (5, 4), (2, 1, 3), (5, 4, 7, 2), (4, 3, 2, 5, 6)])
-@pytest.mark.parametrize(("output", "loss"), ENDINGS)
+@pytest.mark.parametrize(("output", "loss"), PAIRINGS)
 def test_halves_agree_with_the_scalar_engine(hidden, output, loss):
     network, data = example((3, *hidden, 3), ["tanh"] * len(hidden) + [output], loss)
     assert_engines_agree(network, data, Recipe(Rule(0.1, 0.6, 0.01), 3, 4, "shuffle"), halved=True)
@@ -20,7 +21,7 @@ def test_halves_agree_with_the_scalar_engine(hidden, output, loss):
 @given(
     hidden=st.lists(st.tuples(st.integers(2, 7), st.sampled_from(HIDDEN)), min_size=1, max_size=5),
     input_count=st.sampled_from([1, 9, 300]),
-    ending=st.sampled_from(ENDINGS),
+    ending=st.sampled_from(PAIRINGS),
     batch_size=st.integers(1, 12),
     seed=st.integers(0, 999),
 )

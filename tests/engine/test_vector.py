@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from threadpoolctl import threadpool_limits
 
-from tests.engine.vectors import ENDINGS, HIDDEN, assert_engines_agree, close, example, parameters
+from tests.engine.networks import HIDDEN, PAIRINGS
+from tests.engine.vectors import assert_engines_agree, close, example, parameters
 from tracer.engine import blas
 from tracer.engine.activations import ACTIVATIONS
 from tracer.engine.network import Layer, Network
@@ -22,7 +23,7 @@ from tracer.engine.vector import VectorEngine
 
 
 @pytest.mark.parametrize("batch_size", [1, 4, 11, 64])
-@pytest.mark.parametrize(("output", "loss"), ENDINGS)
+@pytest.mark.parametrize(("output", "loss"), PAIRINGS)
 @pytest.mark.parametrize("hidden", HIDDEN)
 def test_agrees_with_the_scalar_engine(hidden, output, loss, batch_size):
     recipe = Recipe(Rule(0.1, 0.6), epochs=3, batch_size=batch_size, order="shuffle")
@@ -32,7 +33,7 @@ def test_agrees_with_the_scalar_engine(hidden, output, loss, batch_size):
 @given(
     hidden=st.lists(st.tuples(st.integers(1, 7), st.sampled_from(HIDDEN)), max_size=4),
     input_count=st.sampled_from([1, 2, 9, 300]),
-    ending=st.sampled_from(ENDINGS),
+    ending=st.sampled_from(PAIRINGS),
     batch_size=st.integers(1, 12),
     decay=st.sampled_from([0, 0.1]),
     seed=st.integers(0, 999),

@@ -11,10 +11,6 @@ from tracer.engine.training import Training
 from tracer.engine.vector import VectorEngine
 from tracer.experiment.start import seeded_layers
 
-HIDDEN = ("sigmoid", "tanh", "relu", "linear")
-ENDINGS = [(name, "mse") for name in ACTIVATIONS]
-ENDINGS += [("sigmoid", "cross-entropy"), ("softmax", "cross-entropy")]
-
 
 def example(sizes, activations, loss="mse", rows=11, seed=0, bound=0.5):
     random = np.random.default_rng(seed)

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from statistics import fmean
 
-from tracer.engine.arrays import Rows, Vector, flat
+from tracer.engine.arrays import Array, Rows, Vector, flat
 
 THRESHOLD = 0.5
 
@@ -17,11 +17,14 @@ def class_of(outputs: Vector) -> int:
     return outputs.index(max(outputs))
 
 
+def array_classes(outputs: Array) -> Array:
+    """`class_of` for a row per sample."""
+    classes: Array = outputs[:, 0] >= THRESHOLD if outputs.shape[1] == 1 else outputs.argmax(axis=1)
+    return classes.astype(int)
+
+
 def classes_of(rows: Rows) -> list[int]:
-    if isinstance(rows, Sequence):
-        return list(map(class_of, rows))
-    classes = rows[:, 0] >= THRESHOLD if rows.shape[1] == 1 else rows.argmax(axis=1)
-    return list(classes.astype(int).tolist())
+    return list(map(class_of, rows) if isinstance(rows, Sequence) else array_classes(rows).tolist())
 
 
 def confusion(targets: Rows, predictions: Rows) -> list[list[int]]:

@@ -28,13 +28,8 @@ class Survey:
         self.moment, self.engine = (run, updates), engine
         self.dead: set[tuple[int, int]] | None = None
 
-    @np.errstate(all="ignore")
-    def signals(self, inputs: Array) -> list[Array]:
-        """Each layer's outputs."""
-        return self.engine.forward(inputs)
-
     def outputs(self, inputs: Array) -> Array:
-        return self.signals(inputs)[-1]
+        return self.engine.forward(inputs)[-1]
 
     def dead_neurons(self) -> set[tuple[int, int]]:
         """The layer and place of each ReLU that gives 0 for every training row."""
@@ -43,16 +38,10 @@ class Survey:
         return self.dead
 
     def silent_on(self, inputs: Array) -> set[tuple[int, int]]:
-        layers = zip(self.engine.start.layers, self.signals(inputs))
+        layers = zip(self.engine.start.layers, self.engine.forward(inputs))
         return {
             (depth, neuron)
             for depth, (layer, outputs) in enumerate(layers)
             if layer.activation is RELU
             for neuron in np.flatnonzero(~outputs.any(axis=0)).tolist()
         }
-
-
-def classes_of(outputs: Array) -> Array:
-    """`scores.class_of` for a row per sample."""
-    classes: Array = outputs[:, 0] >= 0.5 if outputs.shape[1] == 1 else outputs.argmax(axis=1)
-    return classes.astype(int)

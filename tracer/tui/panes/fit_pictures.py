@@ -4,10 +4,10 @@ import numpy as np
 from textual.geometry import Region
 
 from tracer.engine.arrays import Array, Matrix
-from tracer.engine.scores import confusion, rmse
+from tracer.engine.scores import array_classes, confusion, rmse
 from tracer.experiment.experiment import Experiment
 from tracer.timeline.step import figure
-from tracer.timeline.survey import Survey, classes_of
+from tracer.timeline.survey import Survey
 from tracer.tui.canvas import Canvas, Span, shortened
 from tracer.tui.inks import lit
 from tracer.tui.panes.chart import MARGIN, Chart, extent, ticks
@@ -42,8 +42,8 @@ def padded(values: Array) -> tuple[float, float]:
 def decision_regions(canvas: Canvas, session: Session) -> None:
     survey, problem = session.survey(), session.experiment.problem
     points = survey.inputs[survey.some_rows]
-    true = classes_of(survey.targets[survey.some_rows])
-    wrong = true != classes_of(survey.outputs(points))
+    true = array_classes(survey.targets[survey.some_rows])
+    wrong = true != array_classes(survey.outputs(points))
     draw_title(canvas, "decision regions", share_right(survey, int((~wrong).sum())))
     height = canvas.height - 2
     width = max(4, min(canvas.width - MARGIN - LEGEND_WIDTH, 3 * height))
@@ -82,7 +82,7 @@ def draw_grounds(chart: Chart, survey: Survey) -> list[list[int]]:
     area, canvas = chart.area, chart.canvas
     xs, ys = np.linspace(*chart.xs, 2 * area.width), np.linspace(*chart.ys, 4 * area.height)[::-1]
     grid = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
-    classes = classes_of(survey.outputs(grid)).reshape(len(ys), len(xs))
+    classes = array_classes(survey.outputs(grid)).reshape(len(ys), len(xs))
     grounds: list[list[int]] = (classes[2::4, 1::2] % len(GLYPHS)).tolist()
     for y, row in enumerate(grounds, area.y):
         canvas.inks[y][area.x : area.right] = [f"on:ground{kind}" for kind in row]
